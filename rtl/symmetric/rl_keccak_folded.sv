@@ -2,10 +2,10 @@
 //
 //   one half of the RAM --> chi, iota --> slices_q --> theta --> rho, pi --> the other half
 //
-// A pass takes every group through this, so it ends one round and begins the next. Rho and pi cost no logic: they are
-// where the bits are written. A permutation is 25 passes, of which the first leaves out chi and iota, and the last
-// the rest. Theta's first slice needs the parities of the last slice, so a pass reads the last group first as well.
-// With a cycle for the last write to land, a pass takes 64 / Width + 2 cycles.
+// A pass takes every group through this, so it ends one round and begins the next. A permutation is 25 passes, of which
+// the first leaves out chi and iota, and the last the rest. Theta's first slice needs the parities of the last slice,
+// so a pass reads the last group first as well. With a cycle for the last write to land, a pass takes 64 / Width + 2
+// cycles.
 module rl_keccak_folded
   import rl_common_pkg::*;
   import rl_keccak_pkg::*;
@@ -102,49 +102,35 @@ module rl_keccak_folded
   );
 
   // The second stage writes it: scattered by theta, rho and pi, or else to the same group and lanes, plus `word_q`.
-  logic [24:0][Width-1:0] slices_q, theta;
+  logic [24:0][Width-1:0] slices_q;
   logic [Width-1:0]       word_q;
-  logic [4:0]             top, below_q;
   logic [24:0]            write_q;  // for each lane
   logic                   scatter, scatter_q, write_half_q;
   group_t [Groups-1:0]    write_group_q;  // for each whole number of groups that rho moves a bit by
 
   assign scatter = state_q == Pass && !last_pass;
 
-  rl_keccak_theta #(.Slices(Width)) u_theta (.lanes_i(slices_q), .below_i(below_q), .top_o(top), .lanes_o(theta));
-
   always_ff @(posedge clk_i) begin
     slices_q     <= state_q == Clear ? '0 : chi;
     word_q       <= state_q == Port ? word_i : '0;
-    below_q      <= top;
     scatter_q    <= scatter;
     write_half_q <= half_q ^ (state_q == Pass);
     write_q      <= state_q == Port ? 25'(step_i) << lane_q : {25{state_q == Clear || state_q == Pass}};
     for (int moved = 0; moved < Groups; moved++) write_group_q[moved] <= group_q + (scatter ? group_t'(moved) : '0);
   end
 
-  // Rho carries some bits over the end of their group. They go to the next row, so they have a RAM of their own.
-  for (genvar from = 0; from < 25; from++) begin : gen_lanes
-    localparam int unsigned To = pi(from);
-    localparam int unsigned Carried = rho(from) % Width;
-    logic [Width-1:0] data;
-    assign data = scatter_q ? Width'({2{theta[from]}} >> (Width - Carried)) : slices_q[To] ^ word_q;
-
-    for (genvar part = 0; part < (Carried == 0 ? 1 : 2); part++) begin : gen_parts
-      localparam int unsigned Low = part == 0 ? Carried : 0;
-      localparam int unsigned Bits = part == 0 ? Width - Carried : Carried;
-      localparam int unsigned Moved = (rho(from) / Width + part) % Groups;
-
-      rl_lut_ram #(.Width(Bits), .Depth(2 << GroupBits)) u_rows (
-          .clk_i,
-          .write_i     (write_q[To]),
-          .write_addr_i({write_half_q, write_group_q[Moved]}),
-          .write_data_i(data[Low+:Bits]),
-          .read_addr_i ({half_q, group_q}),
-          .read_data_o (stored[To][Low+:Bits])
-      );
-    end
-  end
+  rl_keccak_store #(.Width(Width)) u_store (
+      .clk_i,
+      .read_half_i   (half_q),
+      .read_group_i  (group_q),
+      .slices_o      (stored),
+      .write_lanes_i (write_q),
+      .write_half_i  (write_half_q),
+      .write_groups_i(write_group_q),
+      .scatter_i     (scatter_q),
+      .slices_i      (slices_q),
+      .word_i        (word_q)
+  );
 
   logic unused_addr;
   assign unused_addr = ^wipe_i.addr;

@@ -30,7 +30,6 @@ module rl_trivium #(
   localparam int unsigned KeyBits = 80;
   localparam int unsigned WarmRounds = 1152;
   localparam int unsigned ABits = 93, BBits = 84, CBits = 111;
-  localparam int unsigned Bits = ABits + BBits + CBits;
   localparam int unsigned APad = ABits - KeyBits, BPad = BBits - KeyBits;  // the zeros under the key and the IV
   localparam logic [2:0] CEnd = 3'b111;
 
@@ -53,24 +52,15 @@ module rl_trivium #(
   logic                                     step;
   assign step = valid_o ? ready_i : run_i;
 
-  // The newest bit of each register is highest, so s(k) of the specification is `state[Bits - k]`. The bits above it
-  // are what s(k) will be in the following rounds, since no tap is within 64 places of a register's input.
+  // The newest bit of each register is highest.
   logic [ABits-1:0] a_q;
   logic [BBits-1:0] b_q;
   logic [CBits-1:0] c_q;
-  logic [Bits-1:0]  state;
-  logic             unused_between_taps;
-  assign state               = {a_q, b_q, c_q};
-  assign unused_between_taps = ^state;
+  logic [Width-1:0] into_a, into_b, into_c, stream;
 
-  logic [Width-1:0] t1, t2, t3, stream, into_a, into_b, into_c;
-  assign t1     = state[Bits-66+:Width] ^ state[Bits-93+:Width];
-  assign t2     = state[Bits-162+:Width] ^ state[Bits-177+:Width];
-  assign t3     = state[Bits-243+:Width] ^ state[Bits-288+:Width];
-  assign stream = t1 ^ t2 ^ t3;
-  assign into_a = t3 ^ (state[Bits-286+:Width] & state[Bits-287+:Width]) ^ state[Bits-69+:Width];
-  assign into_b = t1 ^ (state[Bits-91+:Width] & state[Bits-92+:Width]) ^ state[Bits-171+:Width];
-  assign into_c = t2 ^ (state[Bits-175+:Width] & state[Bits-176+:Width]) ^ state[Bits-264+:Width];
+  rl_trivium_rounds #(.Width(Width)) u_rounds (
+      .a_i(a_q), .b_i(b_q), .c_i(c_q), .into_a_o(into_a), .into_b_o(into_b), .into_c_o(into_c), .stream_o(stream)
+  );
 
   if (ShiftOnly) begin : gen_shift_only
     // A load shifts all three registers. Zeros enter c, and the top of each pad, and have filled them by the last load.
