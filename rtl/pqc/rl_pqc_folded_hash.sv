@@ -1,11 +1,8 @@
 // The hash unit of the small cores. It does the work of `rl_pqc_hash`, behind the same ports, on a sponge that takes
 // and gives one byte a cycle. The source is given single bytes too.
 //
-//   pieces --> serialiser --+--> sponge --+--> gathered_q --> digest, back to the mover
-//                           |             v
-//                           +---------> register --> source
-//
-// The source keeps up with this sponge, so a stream register takes the place of a queue.
+//   pieces --> serialiser <--> sponge --> gathered_q --> digest, back to the mover
+//                  '--> source
 module rl_pqc_folded_hash
   import rl_common_pkg::*;
   import rl_pqc_pkg::*;
@@ -23,31 +20,32 @@ module rl_pqc_folded_hash
     input  logic        queue_ready_i,
     input  logic        enough_i
 );
-  logic [7:0] next_byte;
+  logic [7:0] next_byte, squeezed;
   logic [1:0] kind;
-  logic       empty, start, ends_input, for_sponge, for_source, sponge_ready, source_has_room, sampling;
+  logic       empty, start, ends_input, for_sponge, sponge_ready, squeezed_valid, source_has_room, sampling, gathers;
 
   rl_pqc_serialiser u_serialiser (
       .clk_i,
-      .clear_i       (wipe_i.on),
+      .clear_i          (wipe_i.on),
       .piece_i,
       .piece_valid_i,
       .piece_ready_o,
-      .empty_o       (empty),
-      .byte_o        (next_byte),
-      .start_o       (start),
-      .kind_o        (kind),
-      .ends_input_o  (ends_input),
-      .sponge_valid_o(for_sponge),
-      .sponge_ready_i(sponge_ready),
-      .source_valid_o(for_source),
-      .source_ready_i(source_has_room),
-      .sampling_o    (sampling),
+      .empty_o          (empty),
+      .byte_o           (next_byte),
+      .start_o          (start),
+      .kind_o           (kind),
+      .ends_input_o     (ends_input),
+      .sponge_valid_o   (for_sponge),
+      .sponge_ready_i   (sponge_ready),
+      .sampling_o       (sampling),
+      .sampled_i        (squeezed),
+      .sampled_valid_i  (squeezed_valid),
+      .source_has_room_o(source_has_room),
+      .queue_data_o,
+      .queue_valid_o,
+      .queue_ready_i,
       .enough_i
   );
-
-  logic [7:0] squeezed;
-  logic       squeezed_valid, gathers;
 
   rl_sponge #(.Width(8), .Folded(1)) u_sponge (
       .clk_i,
@@ -62,17 +60,6 @@ module rl_pqc_folded_hash
       .out_data_o (squeezed),
       .out_valid_o(squeezed_valid),
       .out_ready_i(sampling ? source_has_room : gathers)
-  );
-
-  rl_stream_reg #(.Width(8)) u_to_source (
-      .clk_i,
-      .clear_i    (wipe_i.on || enough_i),
-      .in_data_i  (sampling ? squeezed : next_byte),
-      .in_valid_i (sampling ? squeezed_valid : for_source),
-      .in_ready_o (source_has_room),
-      .out_data_o (queue_data_o),
-      .out_valid_o(queue_valid_o),
-      .out_ready_i(queue_ready_i)
   );
 
   // The sponge's output is also gathered into words. They are a digest only when no input is on its way. Until then

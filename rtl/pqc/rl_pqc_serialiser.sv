@@ -1,10 +1,11 @@
 // Cuts the mover's pieces into single bytes for a sponge and a source, and starts each hash when the sponge is free.
 //
-//   pieces --> piece_q --> bytes_q --+--> sponge
-//                                    '--> source
+//   pieces --> piece_q --> bytes_q --+--> sponge --> sampled
+//                                    |                  v
+//                                    '-------------> register --> source
 //
 // Bytes go one at a time, so a ragged message needs no joiner. A piece's bytes must be its lowest, and one that is
-// `last` has at most three.
+// `last` has at most three. The source keeps up with such a sponge, so a register takes the place of a queue.
 module rl_pqc_serialiser
   import rl_pqc_pkg::*;
 (
@@ -21,10 +22,15 @@ module rl_pqc_serialiser
     output logic       ends_input_o,  // this step has no byte, and ends the hash's input
     output logic       sponge_valid_o,
     input  logic       sponge_ready_i,
-    output logic       source_valid_o,
-    input  logic       source_ready_i,
 
     output logic       sampling_o,  // the sponge's output goes to the source, in place of any bytes from here
+    input  logic [7:0] sampled_i,
+    input  logic       sampled_valid_i,
+    output logic       source_has_room_o,
+
+    output logic [7:0] queue_data_o,
+    output logic       queue_valid_o,
+    input  logic       queue_ready_i,
     input  logic       enough_i
 );
   // A piece is taken only into an empty register, which keeps the sponge's handshake apart from the mover's.
@@ -49,13 +55,12 @@ module rl_pqc_serialiser
   logic            to_hash_q, to_source_q, last_q, sponge_takes, source_takes;
 
   assign sponge_takes   = !to_hash_q || sponge_ready_i;
-  assign source_takes   = !to_source_q || (source_ready_i && !sampling_o);
+  assign source_takes   = !to_source_q || (source_has_room_o && !sampling_o);
   assign bytes_free     = !steps_q[0] || (sponge_takes && source_takes && !steps_q[1]);
   assign empty_o        = piece_ready_o && !steps_q[0];
   assign byte_o         = bytes_q[index_q];
   assign ends_input_o   = last_q && !steps_q[1];
   assign sponge_valid_o = steps_q[0] && to_hash_q && source_takes;
-  assign source_valid_o = steps_q[0] && to_source_q && sponge_takes;
 
   always_ff @(posedge clk_i) begin
     if (bytes_free) begin
@@ -71,6 +76,17 @@ module rl_pqc_serialiser
     end
     if (clear_i) steps_q <= '0;  // the other registers then take the cleared piece
   end
+
+  rl_stream_reg #(.Width(8)) u_to_source (
+      .clk_i,
+      .clear_i    (clear_i || enough_i),
+      .in_data_i  (sampling_o ? sampled_i : byte_o),
+      .in_valid_i (sampling_o ? sampled_valid_i : steps_q[0] && to_source_q && sponge_takes),
+      .in_ready_o (source_has_room_o),
+      .out_data_o (queue_data_o),
+      .out_valid_o(queue_valid_o),
+      .out_ready_i(queue_ready_i)
+  );
 
   // A hash is due once its first piece has come, and starts once the sponge is no longer sampling.
   logic start_due_q, may_start;

@@ -2,10 +2,10 @@
 //
 //          shares that are fed --.
 //                                v
-//   pieces --> serialiser --+--> masked sponge --+--> shares, for the share movers or the noise
-//                           |                    '--> release register --+--> words of a digest, for the mover
-//                           |                                            v
-//                           '----------------------------------------> register --> the public source
+//   pieces --> serialiser --> masked sponge --+--> shares, for the share movers or the noise
+//               |     ^                       '--> release register --+--> words of a digest, for the mover
+//               |     '-----------------------------------------------'
+//               '--> the public source
 //
 // While `feeds_i`, the mover's pieces only count the bytes, and the shares that are fed take their place.
 //
@@ -44,28 +44,32 @@ module rl_pqc_masked_hash
     input  logic         shares_ready_i,
     output logic         sampling_o  // those shares are for the noise
 );
-  logic [7:0] public_byte;
+  logic [7:0] public_byte, released;
   logic [1:0] kind;
-  logic       start, ends_input, for_sponge, for_source, has_byte, sponge_ready, source_has_room;
+  logic       start, ends_input, for_sponge, has_byte, sponge_ready, source_has_room, released_valid_q;
   assign has_byte    = !feeds_i || fed_valid_i;
   assign fed_ready_o = feeds_i && for_sponge && sponge_ready;
 
   rl_pqc_serialiser u_serialiser (
       .clk_i,
-      .clear_i       (wipe_i.on),
+      .clear_i          (wipe_i.on),
       .piece_i,
       .piece_valid_i,
       .piece_ready_o,
       .empty_o,
-      .byte_o        (public_byte),
-      .start_o       (start),
-      .kind_o        (kind),
-      .ends_input_o  (ends_input),
-      .sponge_valid_o(for_sponge),
-      .sponge_ready_i(sponge_ready && has_byte),
-      .source_valid_o(for_source),
-      .source_ready_i(source_has_room),
+      .byte_o           (public_byte),
+      .start_o          (start),
+      .kind_o           (kind),
+      .ends_input_o     (ends_input),
+      .sponge_valid_o   (for_sponge),
+      .sponge_ready_i   (sponge_ready && has_byte),
       .sampling_o,
+      .sampled_i        (released),
+      .sampled_valid_i  (released_valid_q),
+      .source_has_room_o(source_has_room),
+      .queue_data_o,
+      .queue_valid_o,
+      .queue_ready_i,
       .enough_i
   );
 
@@ -92,8 +96,6 @@ module rl_pqc_masked_hash
   assign fault_o = sponge_fault || (open_q && shares_ready_i);
 
   shared_byte_t released_shares;
-  logic [7:0]   released;
-  logic         released_valid_q;
   assign holds    = released_valid_q && sampling_o && !source_has_room;
   assign releases = open_q && shares_valid_o;
   assign released = released_shares[0] ^ released_shares[1];
@@ -104,17 +106,6 @@ module rl_pqc_masked_hash
       .enable_i({8{releases}}),
       .shares_i(shares_o),
       .shares_o(released_shares)
-  );
-
-  rl_stream_reg #(.Width(8)) u_to_source (
-      .clk_i,
-      .clear_i    (wipe_i.on || enough_i),
-      .in_data_i  (sampling_o ? released : public_byte),
-      .in_valid_i (sampling_o ? released_valid_q : for_source),
-      .in_ready_o (source_has_room),
-      .out_data_o (queue_data_o),
-      .out_valid_o(queue_valid_o),
-      .out_ready_i(queue_ready_i)
   );
 
   // A digest's words are released one at a time, once no input is on its way.
