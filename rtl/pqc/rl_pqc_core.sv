@@ -212,6 +212,10 @@ module rl_pqc_core
   assign port_ready   = out_ready_i && !holds_status;
 
   if (Masked != 0) begin : gen_alarm
+    if (Name[0+:8*7] != "-masked") begin : gen_bad_name
+      $error("rl_pqc_core: with Masked, Name must end in -masked, which tells the C driver to send secrets in shares");
+    end
+
     rl_pqc_alarm #(.WipeRows(WipeRows)) u_alarm (
         .clk_i,
         .rst_i,

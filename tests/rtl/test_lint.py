@@ -106,6 +106,7 @@ def test_is_clean_with_a_preloaded_key(rng):
         ("rl_pqc_core", {"KemSets": 0, "DsaSets": 0}, "not both 0"),
         ("rl_pqc_core", {"KemButterflies": 8}, "must be 2 or 4"),
         ("rl_pqc_core", {"Masked": 1}, "Masked needs"),
+        ("rl_pqc_core", {"Masked": 1, "DsaSets": 0, "Folded": 1, "KemButterflies": 2}, "must end in -masked"),
         ("rl_state_guard", {"Width": 12}, "from 2 to 11"),
         ("rl_share_scale", {"Q": 7681}, "12 bits"),
         ("rl_pqc_core", {"PinnedKeys": 5}, "from 0 to 4"),
