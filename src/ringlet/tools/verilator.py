@@ -21,13 +21,16 @@ from ringlet.tools.sources import FILE_LIST, Sources
 
 log = logging.getLogger(__name__)
 
-# Every register and RAM starts random, and the whole state can be saved.
+# Every register and RAM starts random, and the whole state can be saved. No function is split, since temporaries that
+# span its parts would be saved as state.
 _VERILATE = (
     "--cc",
     "--prefix",
     "Vtop",
     "-O3",
     "--savable",
+    "--output-split",
+    "0",
     "--x-initial",
     "unique",
     "--assert",
@@ -39,8 +42,6 @@ _COMPILE = ("-O1", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-pthread", "-w
 _NATIVE = ("-O3", "-march=native", "-fno-trapping-math", "-std=c++17", "-fPIC", "-fvisibility=hidden", "-w")
 # Python may already have loaded an older C++ library than the compiler's. Its debug data is left out.
 _LINK = ("-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL,-S") if sys.platform == "linux" else ()
-# Verilator would split this design's largest function, and temporaries that span the parts would be saved as its state.
-_LARGEST = "rtl/pqc/rl_pqc_core.sv"
 _RUNTIME = ("reports.h", "verilated.cpp", "verilated_threads.cpp", "verilated_save.cpp", "verilated_vcd_c.cpp")
 _HEADERS = ("verilated.h", "verilated_save.h", "verilated_vcd_c.h")
 _HARNESS = ("harness.cpp", "packet_pump.h")
@@ -70,8 +71,6 @@ def build(
     extras = ["activity.h"] if activity else []
     harness = _own_files(*_HARNESS, *extras)
     arguments = [*_VERILATE, *_design(sources, parameters)]
-    if _LARGEST in sources.files:
-        arguments += ["--output-split", "0"]
     if trace:
         arguments.append("--trace-vcd")
     if activity:
