@@ -6,7 +6,8 @@
 //
 // The host, the noise, the root and the core's answers are free. The core only has to wait for a command before it
 // answers. `Steady` leaves one of those runs, in which the noise alternates, nothing stalls and the host always draws.
-// The solver can follow that through the start-up test to the cover that lies beyond it.
+// The core answers OK, but for one FAULT after each draw. The solver can follow that through the start-up test to the
+// covers that lie beyond it.
 module prove_vault
   import rl_common_pkg::*;
   import rl_protocol_pkg::*;
@@ -35,6 +36,7 @@ module prove_vault
 
   // What an onlooker at the ports knows.
   logic        started_q = 1'b0, odd_q = 1'b0;
+  logic        has_drawn_q;  // the core's last answer was to the host
   logic [7:0][31:0] root_q;  // any value, for all time
   logic [3:0]  words_q;      // that the core has of its command, up to 9
   logic        seeding_q, rooting_q, owed_q;  // that command is SEED; is LOAD_ROOT; is whole, and not yet answered
@@ -51,15 +53,18 @@ module prove_vault
   logic [2:0]  idle_q;       // cycles for which the wrapper has waited for neither party, with a failed source
 
   logic [36:0] host_word;
-  logic        host_valid, rst, zeroize, noise, noise_valid, core_ready, core_valid, core_last;
+  logic [31:0] core_data;
+  logic        host_valid, host_ready, rst, zeroize, noise, noise_valid, core_ready, core_valid, core_last;
   assign host_word   = Steady ? {5'h1f, 16'b0, FormDrawn, 4'h1, OpcodeKeygen} : {in_last_i, in_keep_i, in_data_i};
   assign host_valid  = Steady || in_valid_i;
+  assign host_ready  = Steady || out_ready_i;
   assign rst         = Steady ? !started_q : rst_i;
   assign zeroize     = !Steady && zeroize_i;
   assign noise       = Steady ? odd_q : noise_i;
   assign noise_valid = Steady || noise_valid_i;
   assign core_ready  = Steady || core_in_ready_i;
   assign core_valid  = (Steady || core_out_valid_i) && owed_q;
+  assign core_data   = Steady ? 32'(has_drawn_q ? StatusFault : StatusOk) : core_out_data_i;
   assign core_last   = Steady || core_out_last_i;
 
   logic [31:0] out_data, data;
@@ -79,7 +84,7 @@ module prove_vault
       .out_keep_o      (),
       .out_last_o      (out_last),
       .out_valid_o     (out_valid),
-      .out_ready_i,
+      .out_ready_i     (host_ready),
       .noise_i         (noise),
       .noise_valid_i   (noise_valid),
       .root_key_i      (root_q),
@@ -88,7 +93,7 @@ module prove_vault
       .core_in_last_o  (last),
       .core_in_valid_o (valid),
       .core_in_ready_i (core_ready),
-      .core_out_data_i,
+      .core_out_data_i (core_data),
       .core_out_keep_i (4'hf),
       .core_out_last_i (core_last),
       .core_out_valid_i(core_valid),
@@ -100,14 +105,14 @@ module prove_vault
   assign header  = data;
   assign wipe    = rst || zeroize;
   assign taken   = host_valid && in_ready;
-  assign sent    = out_valid && out_ready_i;
+  assign sent    = out_valid && host_ready;
   assign enters  = valid && core_ready;
   assign leaves  = core_valid && core_out_ready;
   assign opens   = valid && words_q == 0;
   assign of_seed = words_q == 0 ? opens && header.opcode == OpcodeSeed : seeding_q;
   assign of_root = words_q == 0 ? opens && header.opcode == OpcodeLoadRoot : rooting_q;
   assign own     = of_seed || of_root;
-  assign faults  = Masked && leaves && core_last && core_out_data_i[7:0] == StatusFault;
+  assign faults  = Masked && leaves && core_last && core_data[7:0] == StatusFault;
   assign draws   = opens && ((header.opcode inside {OpcodeKeygen, OpcodeEncaps} && header.slot[6:4] == 3'd4) ||
                              (header.opcode == OpcodeSign && header.slot[6:4] inside {3'd4, 3'd5, 3'd6}));
 
@@ -129,12 +134,13 @@ module prove_vault
       if (!of_seed) seeds_q <= '0;
       if (!own) relayed_q <= 1'b1;
     end
-    if (leaves && !own) answer_q <= {core_last, core_out_data_i};
+    if (leaves && !own) answer_q <= {core_last, core_data};
     if (leaves && core_last) begin
       owed_q  <= 1'b0;
       words_q <= '0;
       if (rooting_q) rooted_q <= 1'b1;
     end
+    if (leaves || wipe) has_drawn_q <= !own && !wipe;
     if (faults) {rooted_q, seeds_q} <= '0;
     if (faults && own && asking_q) lost_q <= 1'b1;
     if (taken) begin
@@ -150,7 +156,7 @@ module prove_vault
       .clk_i, .drop_i(wipe || !started_q), .data_i({last, keep, data}), .valid_i(valid), .ready_i(core_ready)
   );
   check_hold #(.Width(33)) response (
-      .clk_i, .drop_i(wipe || !started_q), .data_i({out_last, out_data}), .valid_i(out_valid), .ready_i(out_ready_i)
+      .clk_i, .drop_i(wipe || !started_q), .data_i({out_last, out_data}), .valid_i(out_valid), .ready_i(host_ready)
   );
 
   logic [7:0] status;

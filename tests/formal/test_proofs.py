@@ -44,6 +44,7 @@ QUICK = [
     Proof("vault", steps=5),
     Proof("vault", {"Steady": 1, "EntropyPercent": 100}, steps=5, reach=2000),
     Proof("vault", {"Masked": 1}, steps=5),
+    Proof("vault", {"Masked": 1, "Steady": 1, "EntropyPercent": 100}, steps=5, reach=3000),
 ]
 FULL = [
     *(Proof("fifo", {"Width": 9, "Depth": depth}, steps=1) for depth in (2, 32, 64)),
@@ -58,7 +59,6 @@ FULL = [
     *(Proof("bus_registers", {"FifoDepth": depth}, steps=1) for depth in (4, 32)),
     Proof("async_fifo", steps=2, two_clocks=True),
     *(Proof("vault", {"EntropyPercent": percent}, steps=5) for percent in (5, 100)),
-    Proof("vault", {"Masked": 1, "Steady": 1, "EntropyPercent": 100}, steps=5, reach=3000),
 ]
 
 #: For each module: a piece of its source, what takes its place, and an assertion that must then fail.
