@@ -31,8 +31,11 @@ from support.standards import (
     with_field,
 )
 
-#: The masked core in each of its forms, and with several seeds for its masks and the host's.
-MASKED = [small(f"mlkem-masked {form} {seed}") for form in ("plain", "shares") for seed in range(2)]
+#: The masked core in each of its forms, and with several seeds for its masks and the host's. One takes every case.
+MASKED = [
+    pytest.param("mlkem-masked shares 0", marks=pytest.mark.full),
+    *(small(f"mlkem-masked {run}") for run in ("shares 1", "plain 0", "plain 1")),
+]
 
 
 @pytest.fixture(params=["mlkem", small("mlkem-small"), pytest.param("pqc", marks=pytest.mark.full), *MASKED])
