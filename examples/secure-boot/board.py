@@ -50,7 +50,7 @@ def constraints(board: Board) -> str:
 def require_fit_to_pin(keys: Sequence[ringlet.PublicKey]) -> None:
     if any(map(example_keys.is_public, keys)):
         raise ringlet.UsageError("this is a test key whose private half is public, so it cannot be pinned")
-    ringlet.configure("mldsa-verify", key=list(keys))  # refuses the other test keys, and the same key twice
+    ringlet.configure("mldsa-verify", key=list(keys))  # refuses the same key twice
 
 
 def build(system: System, board: Board) -> tuple[bytes, str]:

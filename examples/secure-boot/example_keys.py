@@ -5,6 +5,7 @@ import hashlib
 from image import KEY_BYTES, SCHEME, public_key
 
 import ringlet
+from ringlet.cores.pins import known_public_keys
 from ringlet.schemes import find_scheme
 from ringlet.schemes.standard import StandardPrivateKey
 
@@ -19,9 +20,9 @@ def private_keys() -> list[ringlet.PrivateKey]:
 
 
 def is_public(key: ringlet.PublicKey) -> bool:
-    """Whether it is one of the demonstration's keys, or that stored one."""
+    """Whether it is one of the demonstration's keys, that stored one, or one that no export pins."""
     raw = key.to_bytes()
-    is_ours = raw in (ours.public.to_bytes() for ours in private_keys())
+    is_ours = raw in {*(ours.public.to_bytes() for ours in private_keys()), *known_public_keys(find_scheme(SCHEME))}
     return is_ours or hashlib.sha256(raw).hexdigest().startswith(STORED_TEST_KEY)
 
 

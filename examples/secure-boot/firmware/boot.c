@@ -1,8 +1,8 @@
 // The boot ROM: checks an image's header, copies the image to RAM, verifies that copy and jumps to it. If it refuses
 // the first image, it tries the second.
 //
-// The flash may change at any time, so the header and the payload are read only once. image.py describes them, and
-// makes the same checks on the host.
+// The flash may change at any time, so nothing in it is read twice. image.py describes its content, and makes the
+// same checks on the host.
 #include "ringlet.h"
 #include "soc.h"
 
@@ -26,6 +26,12 @@ typedef struct {
 __attribute__((section(".keys"), aligned(4))) static const uint8_t keys[KEYS][RINGLET_ML_DSA_65_PUBLIC_KEY_BYTES] = {
 #include "keys.inc"
 };
+
+// A signature that nobody made, with z = 0 and no hints. Its form and its norm are right, so that only the core's last
+// step can refuse it, which is the comparison of its challenge. Five bytes hold two coefficients, each as 2^19 - z.
+__attribute__((aligned(4))) static const struct {
+  uint8_t challenge[48], z[640][5], hints[61];
+} forgery = {.z = {[0 ... 639] = {0x00, 0x00, 0x08, 0x00, 0x80}}};
 
 static void report(const char *cause) {
   print("refused: ");
@@ -109,10 +115,9 @@ static const char *check(const header *image, uint32_t revoked) {
   return image->length > ram_size - (offset & (ram_size - 1)) ? "too large for the RAM" : NULL;
 }
 
-// Whether the signature in the flash is valid for the header and the first `length` bytes of the payload in RAM.
-static int is_signed(ringlet_device *core, const header *image, uint32_t length) {
+// Whether the signature is valid for the header and the first `length` bytes of the payload in RAM.
+static int is_signed(ringlet_device *core, const uint8_t *signature, const header *image, uint32_t length) {
   static const ringlet_options options = {.context = CONTEXT, .context_size = sizeof CONTEXT - 1};
-  const uint8_t *const signature = (const uint8_t *)(FLASH_BASE + SIGNATURE_OFFSET);
   ringlet_verify_begin(core, SET, &options, keys[image->key], sizeof keys[0], signature, SIGNATURE_BYTES);
   ringlet_update(core, image, sizeof *image);
   ringlet_update(core, (const void *)image->address, length);
@@ -126,16 +131,17 @@ static const char *start(ringlet_device *core, const header *image, uint32_t rev
   const char *const cause = check(image, revoked);
   if (cause) return cause;
 
-  // A pinned core refuses the driver's known answers. So the test is that it can refuse at all: here, a cut message.
+  // A pinned core refuses the driver's known answers. So the test is that it can refuse a forgery. The image
+  // itself shows that it can accept.
   STAGE = STAGE_SELF_TEST;
-  if (is_signed(core, image, 0)) require(RINGLET_ERROR_SELF_TEST);
+  if (is_signed(core, (const uint8_t *)&forgery, image, 0)) require(RINGLET_ERROR_SELF_TEST);
 
   STAGE = STAGE_COPY;
   void *const copy = (void *)image->address;
   copy_from_flash(copy, PAYLOAD_OFFSET, image->length);
 
   STAGE = STAGE_VERIFY;
-  if (!is_signed(core, image, image->length)) {
+  if (!is_signed(core, (const uint8_t *)(FLASH_BASE + SIGNATURE_OFFSET), image, image->length)) {
     erase(copy, image->length);
     return "bad signature";
   }

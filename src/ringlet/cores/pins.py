@@ -42,7 +42,7 @@ def pin(core: str, built: Collection[Scheme], keys: Sequence[PublicKey | Private
         if scheme not in built:
             advice = f"add {1 << ML_DSA.index(scheme)} to DsaSets"
             raise UsageError(f"this is a key of {scheme.name}, which this build of {core} leaves out; {advice}")
-        if public.data in _test_keys(scheme):
+        if public.data in known_public_keys(scheme):
             raise UsageError("this is a test key whose private half is public, so it cannot be pinned")
         if public in pins:
             raise UsageError("the same key is pinned twice")
@@ -51,5 +51,6 @@ def pin(core: str, built: Collection[Scheme], keys: Sequence[PublicKey | Private
 
 
 @cache
-def _test_keys(scheme: MlDsa) -> frozenset[bytes]:
+def known_public_keys(scheme: MlDsa) -> frozenset[bytes]:
+    """Those whose private halves everybody has."""
     return frozenset(scheme.expand(seed[: scheme.seed_bytes])[0] for seed in _PUBLIC_SEEDS)

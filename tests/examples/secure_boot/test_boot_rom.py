@@ -1,60 +1,19 @@
 """The secure-boot example at its pins: the ROM's C, the driver and the core's RTL, under PicoRV32, with a SPI flash."""
 
-import json
-import random
-import re
 import struct
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_65
 
-from ringlet import UsageError, load_private_key, save
-from ringlet.families.family import NETLIST
-from ringlet.flow.bitstream import find_board
-from ringlet.schemes import find_scheme
-from ringlet.schemes.standard import StandardPrivateKey
-from ringlet.tools import verilator, yosys
+from ringlet.primitives import bits
+from ringlet.tools import verilator
 from ringlet.tools.simulator import Simulator
 from ringlet.tools.sources import Sources
 
-from support.c_driver import example
-from support.commands import model_key
-from support.shared import ROOT
+from support.secure_boot import BOOTED, END, STORED, VERSION, Flash, Image, Stage, System, firmware, image, soc, system
 
-image, firmware, system, soc, board, example_keys = (
-    example("secure-boot", name) for name in ("image", "firmware", "system", "soc", "board", "example_keys")
-)
-Image, Flash, Stage, System = image.Image, soc.Flash, soc.Stage, system.System
-EXAMPLE, STORED = ROOT / "examples/secure-boot", ROOT / "tests/stored"
-BOOTED = "verified\nhello from RAM\n"
-VERSION = 7
-END, PART_END = image.RAM_BASE + image.RAM_BYTES, image.RAM_BASE + system.PART_RAM_BYTES
-
-
-@pytest.fixture(scope="module")
-def keys():
-    """The first signed the stored image, and the third is not pinned."""
-    others = (model_key(find_scheme("ml-dsa-65"), random.Random(seed)) for seed in (1, 2))
-    return [load_private_key(STORED / "v1/ml-dsa-65.key"), *others]
-
-
-@pytest.fixture(scope="module")
-def rom(keys):
-    return firmware.boot_rom(keys[0].public, keys[1].public)
-
-
-@pytest.fixture(scope="module")
-def part(rom):
-    """The system as it is built for the board."""
-    return System(rom, min_version=VERSION)
-
-
-@pytest.fixture(scope="module")
-def hello():
-    return firmware.payload()
+PART_END = image.RAM_BASE + system.PART_RAM_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -240,10 +199,24 @@ def test_a_core_that_fails_stops_the_boot_with_no_second_try(part, keys, hello, 
     assert_refused(soc.simulate(part, flash, once(Stage.VERIFY, action, lambda bench: bench["feeding_o"])), cause)
 
 
-def test_a_core_that_accepts_the_cut_message_fails_the_self_test(part, keys, hello, spare):
-    """A signature of the header alone makes a sound core look like one that accepts anything."""
-    cut = Image(hello, VERSION).pack(lambda data: image.signer(keys[0])(data[: image.HEADER.size]))
-    assert_refused(soc.simulate(part, Flash(cut, spare)), "the self-test failed")
+def forgery():
+    """A challenge of zeros, z = 0 and no hints."""
+    zero = bits.pack([1 << 19] * 256 * 5, 20)
+    return bytes(48) + zero + bytes(55 + 6)
+
+
+def test_the_self_test_s_forgery_is_in_the_rom_and_has_the_form_of_a_signature(rom, tmp_path):
+    (tmp_path / "sig").write_bytes(forgery())
+    assert image.read_signature(tmp_path / "sig") in rom
+
+
+def test_a_core_that_accepts_the_forgery_fails_the_self_test(part, keys, good, spare):
+    """A true signature in its place makes a sound core look like one that accepts anything."""
+    true = image.signer(keys[0])(good[: image.HEADER.size])
+    place = part.rom.index(forgery())
+    words = true + part.rom[place + len(true) :][: -len(true) % 4]
+    overwrite = once(Stage.RESET, lambda bench: soc.program(bench, "rom", words, place))
+    assert_refused(soc.simulate(part, Flash(good, spare), overwrite), "the self-test failed")
 
 
 def test_an_image_of_the_first_release_boots_with_either_ram(rom, part):
@@ -292,166 +265,3 @@ def test_a_mebibyte_boots_and_is_verified_in_under_a_million_cycles(rom, keys, h
     result = soc.boot(rom, Image(payload, VERSION).pack(image.signer(keys[0])), VERSION)
     assert result.console == BOOTED
     assert result.cycles[Stage.VERIFY] < 1_000_000
-
-
-@pytest.mark.parametrize(
-    "fields",
-    [(b"", 1), (bytes(image.MAX_PAYLOAD_BYTES + 1), 1), (b"1234", -1), (b"1234", 1, 2), (b"12345", 1, 0, END - 4)],
-    ids=["empty", "long", "version", "key", "address"],
-)
-def test_the_packer_refuses_what_the_rom_would(fields):
-    with pytest.raises(UsageError):
-        Image(*fields).message()
-
-
-def script(name, *arguments, cwd):
-    command = [sys.executable, EXAMPLE / name, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, check=False)
-
-
-KEYS = ("--keys", "a.pub", "b.pub")
-
-
-@pytest.fixture
-def folder(keys, hello, tmp_path):
-    (tmp_path / "app.bin").write_bytes(hello + b"odd")
-    save(keys[0].public, tmp_path / "a.pub")
-    save(keys[1].public, tmp_path / "b.pub")
-    return tmp_path
-
-
-@pytest.fixture
-def packer(folder, monkeypatch, capsys):
-    """Runs image.py in this process, and gives its exit status, its output and its last line of errors."""
-    monkeypatch.chdir(folder)
-    monkeypatch.setattr(image.logging, "basicConfig", lambda **_: None)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["image.py", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            image.run_script(image.main)
-        output, errors = capsys.readouterr()
-        return ended.value.code, output, "".join(errors.splitlines()[-1:])
-
-    return call
-
-
-def test_the_scripts_pack_and_boot_an_image_that_was_signed_elsewhere(keys, folder, packer):
-    pack, options = ("app.bin", "--version", str(VERSION)), (*KEYS, "--min-version", str(VERSION))
-    assert script("image.py", *pack, "--unsigned", "-o", "message", cwd=folder).returncode == 0
-    (folder / "sig").write_bytes(ML_DSA_65.sign(keys[0].expanded, (folder / "message").read_bytes(), image.CONTEXT))
-    status, _, warning = packer(*pack, "--signature", "sig", "-o", "app.img")
-    assert (status, "give --keys" in warning) == (0, True)
-    booted = script("run.py", "app.bin", "--second", "app.img", *options, "--rom-file", "rom.hex", cwd=folder)
-    assert (booted.returncode, booted.stdout) == (0, f"refused: no image\nsecond image: {BOOTED}")
-    assert "keep it off a board" in booted.stderr
-    words = (folder / "rom.hex").read_text().split()
-    assert keys[0].public.to_bytes() in b"".join(bytes.fromhex(word)[::-1] for word in words)
-    assert packer(*pack, "-k", "a.pub", "-o", "other.img")[0] == 2
-    for name in ("sig", "b.pub"):
-        assert "is also an input" in packer(*pack, "--signature", "sig", *KEYS, "-o", name, "--force")[2]
-
-
-def test_the_packer_checks_a_signature_that_it_is_given(keys, hello, folder, packer, rng):
-    message = Image(hello + b"odd", 3).message()
-    cases = [
-        (image.signer(keys[1])(message), KEYS, "bad signature"),
-        (image.signer(keys[0])(message[:-4]), KEYS, "bad signature"),
-        (ML_DSA_65.sign(keys[0].expanded, message), KEYS, "bad signature"),
-        *((junk, (), "not a raw signature") for junk in (b"", bytes(3309), rng.randbytes(3309))),
-        (image.signer(keys[0])(message), KEYS, ""),  # the control
-    ]
-    for signature, options, cause in cases:
-        (folder / "sig").write_bytes(signature)
-        status, _, error = packer("app.bin", "--version", "3", "--signature", "sig", *options, "-o", "app.img")
-        assert (status, cause in error, (folder / "app.img").exists()) == (2 if cause else 0, True, not cause)
-
-
-def test_the_packer_checks_a_whole_image(folder, packer, keys, hello):
-    (folder / "app.img").write_bytes(Image(hello.ljust(5_000), 3).pack(image.signer(keys[0])))
-    (folder / "cut.img").write_bytes((folder / "app.img").read_bytes()[:-1])
-    assert packer("app.img", "--check", *KEYS) == (0, "verified\n", "")
-    for arguments, cause in [
-        (("cut.img", *KEYS), "bad signature"),
-        (("app.bin", *KEYS), "no image"),
-        (("app.img", "--keys", "b.pub", "a.pub"), "bad signature"),
-        (("app.img", *KEYS, "--min-version", "4"), "old version"),
-        (("app.img", *KEYS, "--revoke", "0"), "revoked key"),
-        (("app.img", *KEYS, "--ram-kib", "4"), "too large for the RAM"),
-    ]:
-        assert packer(*arguments, "--check") == (1, f"refused: {cause}\n", "")
-    assert "needs --keys" in packer("app.img", "--check")[2]
-    assert "at most" in packer("/dev/zero", "--check", *KEYS)[2]
-
-
-def test_no_test_key_goes_into_a_bitstream(keys, rom):
-    sound, other = example_keys.nobody_s_keys()
-    board.require_fit_to_pin([sound, other])
-    zeros = StandardPrivateKey.of(find_scheme("ml-dsa-65"), seed=bytes(32))
-    for key in (*example_keys.private_keys(), keys[0], zeros):
-        with pytest.raises(UsageError, match="private half is public"):
-            board.require_fit_to_pin([sound, key.public])
-    with pytest.raises(UsageError, match="twice"):
-        board.require_fit_to_pin([sound, sound])
-    with pytest.raises(UsageError, match="private half is public"):
-        board.build(System(rom), find_board("ulx3s", "25k"))
-
-
-def test_a_ram_that_the_part_cannot_hold_is_refused_at_once(part):
-    unowned = part.rom[: -2 * image.KEY_BYTES] + b"".join(key.to_bytes() for key in example_keys.nobody_s_keys())
-    with pytest.raises(UsageError, match="no room for 128 KiB"):
-        board.build(replace(part, rom=unowned, ram_bytes=2 * part.ram_bytes), find_board("ulx3s", "25k"))
-
-
-@pytest.mark.parametrize("name", system.BOARDS)
-def test_each_port_has_a_site_of_its_own(name):
-    ports = re.findall(r"(?m)^    (?:input |output) logic (\w+)", (EXAMPLE / "rtl/boot_top.sv").read_text())
-    sites = dict(re.findall(r'LOCATE COMP "(\w+)" SITE "(\w+)"', board.constraints(find_board(name))))
-    assert sorted(sites) == sorted(ports)
-    assert len(set(sites.values())) == len(ports)
-
-
-def assert_in_the_readme(output):
-    """Each line is there. Its figures may have drifted by a tenth, as they do with the driver and with placement."""
-    lines = (EXAMPLE / "README.md").read_text().splitlines()
-
-    def parts(line):
-        figure = r"(?<!\S)\d[\d,.]*\b"
-        return re.sub(figure, "#", line).split(), [float(one.replace(",", "")) for one in re.findall(figure, line)]
-
-    for words, figures in map(parts, output.splitlines()):
-        assert (words, pytest.approx(figures, rel=0.1)) in map(parts, lines)
-
-
-@pytest.mark.full
-def test_the_one_command(tmp_path):
-    result = script("run.py", cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert (result.stdout.count("hello from RAM"), result.stdout.count("refused")) == (6, 5)
-    assert_in_the_readme(result.stdout)
-
-
-@pytest.mark.full
-def test_it_routes_on_the_25f_with_timing_met(tmp_path):
-    """With no keys nothing is written. With the same keys in files, the result comes from the cache."""
-    result = script("board.py", cwd=tmp_path)
-    assert (result.returncode, list(tmp_path.iterdir())) == (0, []), result.stderr
-    assert float(re.match(r"LFE5U-25F, speed grade 6: (\S+) MHz, for a clock of 25 MHz", result.stdout)[1]) >= 25
-    assert_in_the_readme(result.stdout)
-    for key, name in zip(example_keys.nobody_s_keys(), KEYS[1:], strict=True):
-        save(key, tmp_path / name)
-    assert script("board.py", *KEYS, "-o", "boot.bit", cwd=tmp_path).returncode == 0
-    assert b"LFE5U-25F" in (tmp_path / "boot.bit").read_bytes()[:100]
-
-
-@pytest.mark.full
-def test_synthesis_keeps_the_rom_s_contents_and_the_flash_s_clock():
-    """A design without either would still route."""
-    rom = firmware.boot_rom(*example_keys.nobody_s_keys())
-    netlist = yosys.synthesise(System(rom).sources(), "ecp5").folder / NETLIST
-    cells = json.loads(netlist.read_text())["modules"]["boot_top"]["cells"]
-    blocks = [cell["parameters"] for name, cell in cells.items() if name.startswith("u_soc.rom.")]
-    ones = sum(bits.count("1") for block in blocks for name, bits in block.items() if name.startswith("INITVAL"))
-    assert ones == int.from_bytes(rom).bit_count()
-    pins = cells["u_flash_clock"]["connections"]
-    assert (isinstance(pins["USRMCLKI"][0], int), pins["USRMCLKTS"]) == (True, ["0"])
