@@ -42,5 +42,8 @@ def _download(folder: Path) -> None:
         options = ("--no-deps", "--no-binary", "awscrt", "--requirement", "requirements.txt")
         run([sys.executable, "-m", "pip", "download", *options], work, name="pip")
         with tarfile.open(work / f"awscrt-{_VERSION}.tar.gz") as archive:
-            wanted = (one for one in archive if one.name.startswith(_ROOT) and one.name.endswith((".c", ".h", ".inc")))
-            archive.extractall(folder, wanted, filter="data")
+            for member in archive:
+                is_wanted = member.name.startswith(_ROOT) and member.name.endswith((".c", ".h", ".inc"))
+                if is_wanted and (source := archive.extractfile(member)):
+                    (folder / member.name).parent.mkdir(parents=True, exist_ok=True)
+                    (folder / member.name).write_bytes(source.read())
