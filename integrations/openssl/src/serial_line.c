@@ -43,7 +43,7 @@ int line_open(serial_line *self, const char *path) {
 }
 
 void line_close(serial_line *self) {
-  close(self->descriptor);
+  close_locked(self->descriptor);
   OPENSSL_cleanse(self, sizeof *self);
 }
 

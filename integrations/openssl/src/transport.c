@@ -49,3 +49,8 @@ int open_locked(const char *path, int flags) {
   if (descriptor >= 0) close(descriptor);
   return -1;
 }
+
+void close_locked(int descriptor) {
+  flock(descriptor, LOCK_UN);
+  close(descriptor);
+}

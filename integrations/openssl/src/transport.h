@@ -29,4 +29,7 @@ transport *uio_open(const char *path);
 // Opens a device that nothing else has locked, and locks it. A negative result has been reported.
 int open_locked(const char *path, int flags);
 
+// Closing alone would leave the lock with any child that has been forked since.
+void close_locked(int descriptor);
+
 #endif

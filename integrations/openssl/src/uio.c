@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "errors.h"
 #include "transport.h"
@@ -20,7 +19,7 @@ typedef struct {
 static void close_uio(transport *base) {
   uio *self = (uio *)base;
   if (base->registers) munmap((void *)base->registers, RINGLET_REGISTER_BYTES);
-  if (self->descriptor >= 0) close(self->descriptor);
+  if (self->descriptor >= 0) close_locked(self->descriptor);
   OPENSSL_free(self);
 }
 

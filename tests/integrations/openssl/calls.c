@@ -178,6 +178,19 @@ static void forked(void) {
   EVP_PKEY_free(key);
 }
 
+// The board fails once, while a child has a copy of the device's descriptor.
+static void reopened(void) {
+  EVP_PKEY *key = generated("ML-KEM-512", CORE);
+  int ends[2];
+  char nothing;
+  CHECK(!pipe(ends));
+  if (!fork()) _exit(close(ends[1]) || read(ends[0], &nothing, 1));
+  REFUSED(decapsulates(key), "the board was reset");
+  CHECK(decapsulates(key));
+  CHECK(!close(ends[1]) && wait(NULL) > 0);
+  EVP_PKEY_free(key);
+}
+
 // ---- OpenSSL's heap, watched for a seed that is freed unerased, and for the provider's blocks that never are. ----
 
 static const uint8_t seed[64] = "a seed that must never be found in memory which has been freed.";
@@ -228,8 +241,8 @@ int main(int, char **arguments) {
   static const struct {
     const char *name;
     void (*run)(void);
-  } cases[] = {CASE(pieces),   CASE(imports), CASE(bad_arguments), CASE(derived_keys),
-               CASE(recovery), CASE(no_root), CASE(forked),        CASE(erasure)};
+  } cases[] = {CASE(pieces),  CASE(imports), CASE(bad_arguments), CASE(derived_keys), CASE(recovery),
+               CASE(no_root), CASE(forked),  CASE(reopened),      CASE(erasure)};
   CHECK(CRYPTO_set_mem_functions(take, resize, give_back));
   for (size_t index = 0; index < sizeof cases / sizeof cases[0]; index++) {
     if (strcmp(arguments[1], cases[index].name)) continue;

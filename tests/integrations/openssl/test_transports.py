@@ -79,6 +79,14 @@ def test_a_board_that_misbehaves_is_an_error_and_is_zeroized(openssl, board, kin
     assert openssl.log()[-1] == "zeroize the core: ok"
 
 
+def test_a_forked_child_does_not_keep_its_parent_from_opening_the_device_again(openssl, board):
+    replies = iter([None, (FrameKind.REFUSED, b"")])  # the first decapsulation is the pairwise test's
+    ends_decaps = (Opcode.DECAPS, FrameKind.FINISH)
+    board.interfere = lambda opcode, request: next(replies, None) if (opcode, request.kind) == ends_decaps else None
+    openssl.program("calls.c", "reopened").ok()
+    assert openssl.log().count("open the core: ok") == 2
+
+
 @pytest.mark.parametrize("kind", ["serial", "uio"])
 def test_a_device_has_one_user(openssl, kind):
     with terminal() as path, os.fdopen(os.open(path, os.O_RDONLY | os.O_NOCTTY)) as other:
