@@ -36,14 +36,15 @@ class Shares:
     def refreshed(self) -> Self:
         """Other shares of the same secret, made without putting it together."""
         mask = os.urandom(len(self.first))
-        return type(self)(_xor(self.first, mask), _xor(self.second, mask))
+        return type(self)(xor(self.first, mask), xor(self.second, mask))
 
     def join(self) -> bytes:
-        return _xor(self.first, self.second)
+        return xor(self.first, self.second)
 
     def __repr__(self) -> str:
         return f"<two shares of {len(self.first)} bytes>"
 
 
-def _xor(one: bytes, other: bytes) -> bytes:
-    return bytes(a ^ b for a, b in zip(one, other, strict=True))
+def xor(one: bytes, other: bytes) -> bytes:
+    """The shorter one is padded with zeros in front."""
+    return (int.from_bytes(one) ^ int.from_bytes(other)).to_bytes(max(len(one), len(other)))

@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from ringlet.cores.protocol import WORD_BYTES, Response, Status
 from ringlet.masking.faults.victim import Run
-from ringlet.masking.sliced.commands import xor
+from ringlet.primitives.shares import xor
 from ringlet.schemes.mlkem.parameters import SECRET_BYTES
 
 REPEATS = 64

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ringlet.cores.protocol import SHARES, Header, Opcode, selector
+from ringlet.primitives.shares import xor
 from ringlet.schemes.mlkem.parameters import RING, Parameters
 
 _HAVE_SHARES = (Opcode.KEYGEN, Opcode.ENCAPS, Opcode.DECAPS)
@@ -27,10 +28,6 @@ class Command:
             form, secret = form + SHARES, share + xor(share, secret)
         slot = selector(self.parameters.name, form) if self.parameters else 0
         return Header(self.opcode, slot).to_bytes() + self.public + secret
-
-
-def xor(one: bytes, other: bytes) -> bytes:
-    return (int.from_bytes(one) ^ int.from_bytes(other)).to_bytes(max(len(one), len(other)))
 
 
 def joined(shares: bytes) -> bytes:

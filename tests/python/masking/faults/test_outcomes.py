@@ -7,7 +7,7 @@ import pytest
 from ringlet.cores.protocol import Response, Status
 from ringlet.masking.faults.outcomes import REPEATS, Outcome, is_guilty, is_suspect, outcome
 from ringlet.masking.faults.victim import Case, Run
-from ringlet.masking.sliced.commands import xor
+from ringlet.primitives.shares import xor
 
 
 def runs(reply, count=REPEATS, status=Status.OK, answered=True, wiped=False):
