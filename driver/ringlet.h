@@ -226,8 +226,8 @@ int ringlet_sign_drawn_begin(ringlet_device *device, ringlet_set set, const ring
 // wrapper does. It splits each seed and m with fresh bytes from `random`, and joins the shares of each secret. An
 // expanded key and a root have no form in shares, so loading one is not protected.
 //
-// Any call may return RINGLET_CODE_FAULT. The core has then detected a fault and wiped itself: load its root and key
-// again.
+// Any call may return RINGLET_CODE_FAULT. The core has then detected a fault, and has usually wiped itself. Call
+// `ringlet_zeroize` to be sure, and load its root and key again.
 
 // With a non-zero `plain`, those calls send and receive whole secrets, which is not protected, until `ringlet_init`.
 int ringlet_use_plain_forms(ringlet_device *device, int plain);
