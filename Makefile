@@ -3,6 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 # Two workers: each may be running a compiler or Yosys.
 PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal
+# pip compiles nothing, to install sooner. So Python must keep what it compiles: the tests start it hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo secure-boot secure-boot-route identity tls test test-slow test-full mutation report lint generate clean
 .PHONY: litex litex-cycles litex-ecp5
