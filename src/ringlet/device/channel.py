@@ -36,7 +36,7 @@ _CAUSES: Mapping[tuple[int, Status], str] = {
         (opcode, Status.NO_SEED): "it has been wiped, or its wrapper's noise source has failed"
         for opcode in (*KEY_OPCODES, Opcode.LOAD_ROOT, Opcode.ENCAPS, Opcode.DECAPS, Opcode.SIGN)
     },
-    **{(opcode, Status.FAULT): "it has detected one, and has wiped its key, seed and root" for opcode in Opcode},
+    **{(opcode, Status.FAULT): "it has detected one, so its key, seed and root are wiped" for opcode in Opcode},
 }
 
 
@@ -171,7 +171,7 @@ class Channel:
             raise
         self._last, self._last_opcode = response, header.opcode
         if response.status is Status.FAULT:
-            self._forget()  # the core has wiped itself, and what it had sent of the result is not to be trusted
+            self.zeroize()  # a false alarm may come with no wipe. This also drops what was sent of the result.
         (self._follow_standard if self.config.is_standard else self._follow_research)(header, response.status)
         return self._last
 

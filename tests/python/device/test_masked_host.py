@@ -32,13 +32,14 @@ class Tap:
     def __init__(self, config):
         self.twin, self.packets, self.replies = open_twin(config), [], []
         self.zeroize, self.close = self.twin.zeroize, self.twin.close
-        self.fault, self.sent = None, b""
+        self.fault, self.sent, self.wipes_itself = None, b"", True
 
     def exchange(self, packet):
         self.packets.append(data := b"".join(packet))
         if data[0] == self.fault:
             self.fault = None
-            self.twin.zeroize()
+            if self.wipes_itself:
+                self.twin.zeroize()
             return Response(Status.FAULT, self.sent)
         self.replies.append(response := self.twin.exchange([data]))
         return response
@@ -132,12 +133,21 @@ def test_after_a_fault_no_result_is_kept_and_the_seed_and_key_are_sent_again(cor
     key, tap = model_key(SCHEME, rng), core.backend
     secret, ciphertext = peer(SCHEME).encaps(key.public.data)
     tap.fault, tap.sent = opcode, rng.randbytes(sent)
-    with pytest.raises(DeviceError, match=r"answered: fault \(.*wiped its key, seed and root\)$"):
+    with pytest.raises(DeviceError, match=r"answered: fault \(.*its key, seed and root are wiped\)$"):
         core.decaps(key, ciphertext)
     assert core.last == Response(Status.FAULT)
     tap.commands()
     assert core.decaps(key, ciphertext) == secret
     assert tap.commands() == [*SEEDING, (Opcode.KEYGEN, SHARES), (Opcode.DECAPS, SHARES)]
+
+
+def test_a_fault_that_comes_with_no_wipe_still_leaves_no_key_and_no_root(core, rng):
+    core.load_root(rng.randbytes(32))
+    core.draw_key(SCHEME.name)
+    core.backend.fault, core.backend.wipes_itself = Opcode.DECAPS, False
+    assert core.command(Opcode.DECAPS, bytes(768), slot=1).status is Status.FAULT
+    core.load_root(rng.randbytes(32))
+    assert core.command(Opcode.DECAPS, bytes(768), slot=1).status is Status.NO_KEY
 
 
 def test_a_fault_ends_a_drawn_key_and_may_not_come_with_more_than_the_result(core):
