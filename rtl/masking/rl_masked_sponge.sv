@@ -1,4 +1,5 @@
 // SHA3-256, SHA3-512, SHAKE128 and SHAKE256 (FIPS 202) on bytes in two XOR shares. A public byte has zero for share 1.
+// It assumes that `masks_i` is fresh, and nothing of how the bytes are shared.
 //
 // `start_i` begins a hash at any time. After the message's bytes comes one more step, with `in_last_i`, whose data
 // is ignored. The output never ends: take as much as the hash has.
