@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from threading import current_thread, main_thread
 from typing import Any, NoReturn
 
 from ringlet.errors import RingletError, ToolError, UsageError
@@ -75,7 +76,8 @@ def _on_processes(jobs: Sequence[Job], processes: int) -> Iterator[_Ended]:
         processes, multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
     ) as pool:
         try:
-            futures = {pool.submit(_perform_until_stopped, job): job for job in jobs}
+            with _signals_held():  # submitting is what starts the workers
+                futures = {pool.submit(_perform_until_stopped, job): job for job in jobs}
             yield ((futures[future], future.result) for future in as_completed(futures))
         except BrokenProcessPool:
             raise ToolError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
@@ -83,6 +85,31 @@ def _on_processes(jobs: Sequence[Job], processes: int) -> Iterator[_Ended]:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
             raise
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Put off a request to stop until the end. If it came while a worker was starting, that one would be left behind.
+
+    A worker also starts with Ctrl-C blocked, since it cannot ignore that until its imports are done.
+    """
+    held: list[int] = []
+    # Handlers run only in the main thread, so no other can be interrupted.
+    stops = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if current_thread() is main_thread() else ()
+    handlers = {
+        number: signal.signal(number, lambda came, _: held.append(came))
+        for number in stops
+        if callable(signal.getsignal(number))
+    }
+    blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if held:
+            signal.raise_signal(held[0])
 
 
 def _perform_until_stopped(job: Job) -> Record:
