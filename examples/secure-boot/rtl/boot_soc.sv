@@ -9,7 +9,7 @@ module boot_soc #(
     parameter int unsigned RomBytes                = 32 << 10,
     parameter logic [31:0] RomContents[RomBytes/4] = '{default: '0},
     parameter int unsigned RamBytes                = 2 << 20,  // a power of two, and at most this
-    parameter int unsigned FlashBanks              = 1  // of 2 MiB; those from this one on read as erased
+    parameter int unsigned FlashBanks              = 1  // of 2 MiB; any others read as erased. Revoking a key needs 3.
 ) (
     input  logic        clk_i,
     input  logic        core_clk_i,

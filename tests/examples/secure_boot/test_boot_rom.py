@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_65
@@ -11,7 +12,21 @@ from ringlet.tools import verilator
 from ringlet.tools.simulator import Simulator
 from ringlet.tools.sources import Sources
 
-from support.secure_boot import BOOTED, END, STORED, VERSION, Flash, Image, Stage, System, firmware, image, soc, system
+from support.secure_boot import (
+    BOOTED,
+    END,
+    EXAMPLE,
+    STORED,
+    VERSION,
+    Flash,
+    Image,
+    Stage,
+    System,
+    firmware,
+    image,
+    soc,
+    system,
+)
 
 PART_END = image.RAM_BASE + system.PART_RAM_BYTES
 
@@ -247,12 +262,22 @@ endmodule
 """
 
 
+def files_for_an_own_design(part):
+    """PicoRV32, the export, and of our other files only those that the README tells a designer to take."""
+    advice = (EXAMPLE / "README.md").read_text().split("## In a design of your own")[1].split("\n## ")[0]
+    return {
+        path: text
+        for path, text in part.sources().files.items()
+        if not Path(path).name.startswith(("rl_", "boot_")) or Path(path).name in advice
+    }
+
+
 @pytest.mark.full
 def test_boot_soc_works_with_only_the_ports_of_the_first_release(part, good, tmp_path):
     """With a ROM from a file, and a flash of one bank that never waits."""
     for name, data in (("rom.hex", part.rom), ("flash.hex", good)):
         (tmp_path / name).write_text(firmware.as_hex(data))
-    files = {**part.sources().files, "plain_bench.sv": PLAIN_BENCH.replace("FOLDER", str(tmp_path))}
+    files = {**files_for_an_own_design(part), "plain_bench.sv": PLAIN_BENCH.replace("FOLDER", str(tmp_path))}
     with Simulator(verilator.build(Sources("plain_bench", files))) as bench:
         bench.tick(soc.RESET_CYCLES, rst_i=1)
         (console,) = bench.stream({"rst_i": [0] * 300_000}, ["console_o"])

@@ -1,5 +1,6 @@
 """The scripts that pack, check and simulate an image of the secure-boot example."""
 
+import struct
 import sys
 
 import pytest
@@ -58,6 +59,25 @@ def test_the_scripts_pack_and_boot_an_image_that_was_signed_elsewhere(keys, fold
     assert packer(*pack, "-k", "a.pub", "-o", "other.img")[0] == 2
     for name in ("sig", "b.pub"):
         assert "is also an input" in packer(*pack, "--signature", "sig", *KEYS, "-o", name, "--force")[2]
+
+
+def test_the_packer_signs_with_the_second_key_for_an_address(keys, folder, packer):
+    save(keys[1], folder / "b.key")
+    address = image.RAM_BASE + 0x1000
+    pack = ("app.bin", "--version", "3", "-k", "b.key", "--address", hex(address), *KEYS, "-o", "app.img")
+    assert "bad signature" in packer(*pack)[2]  # without the index, the image names the first key
+    assert packer(*pack, "--key-index", "1") == (0, "", "")
+    assert struct.unpack_from("<4s3I", (folder / "app.img").read_bytes()) == (b"RLBT", 1, 3, address)
+    assert packer("app.img", "--check", *KEYS, "--revoke", "0") == (0, "verified\n", "")
+
+
+def test_the_simulator_takes_a_revocation_and_the_size_of_the_ram(keys, hello, folder):
+    (folder / "first.img").write_bytes(Image(hello, VERSION, 1).pack(image.signer(keys[1])))
+    (folder / "second.img").write_bytes(Image(hello.ljust(65 << 10), VERSION).pack(image.signer(keys[0])))
+    options = (*KEYS, "--min-version", str(VERSION), "--revoke", "1", "--ram-kib", "64")
+    result = script("run.py", "first.img", "--second", "second.img", *options, cwd=folder)
+    assert result.returncode == 1
+    assert result.stdout == "refused: revoked key\nsecond image: refused: too large for the RAM\n"
 
 
 def test_the_packer_checks_a_signature_that_it_is_given(keys, hello, folder, packer, rng):
